@@ -44,7 +44,7 @@ struct job_type {
 	/* May be called again, with lesser abilities. */
 	bool (*demand)(struct job *job, const struct call *call, struct demand *demand,
 		       struct error *error);
-	/* The last that can go wrong before the workload starts. */
+	/* Once, after the first of those calls: readies the output. */
 	bool (*open)(struct job *job, const struct call *call, struct error *error);
 	/* May be NULL. See struct follower. */
 	uint64_t (*on_point)(struct job *job, const struct call *call,

@@ -100,17 +100,25 @@ static bool choose_route(struct measure *measure, bool is_probe, struct error *e
 	return gather_demand(measure, error);
 }
 
-static bool settle_demand(struct measure *measure, struct error *error)
+/* Whatever is wrong with the command line shows before xctrace has taken its seconds. */
+static bool open_jobs(struct measure *measure, struct error *error)
 {
 	struct call *call = &measure->call;
 
 	call->abilities = setup_abilities(&call->setup);
-	if (!gather_demand(measure, error))
-		return false;
-	char *program = workload_find(call->workload[0], error);
-	if (!program)
-		return false;
+	char *program = gather_demand(measure, error) ? workload_find(call->workload[0], error) :
+							NULL;
+	bool ok = program != NULL;
 	free(program);
+	for (size_t i = 0; ok && i < measure->jobs.count; i++)
+		ok = measure->jobs.at[i]->type->open(measure->jobs.at[i], call, error);
+	return ok;
+}
+
+static bool settle_demand(struct measure *measure, struct error *error)
+{
+	const struct call *call = &measure->call;
+
 	if (wants_xctrace(&measure->demand))
 		return choose_route(measure, call->is_probe, error);
 	/* perfnorm has dropped the events that its probes were refused; find out why, to say so. */
@@ -156,7 +164,8 @@ static bool prepare(struct measure *measure, struct error *error)
 	struct call *call = &measure->call;
 	struct error unsaved = { ERROR_NONE };
 
-	if (!setup_load(&call->setup, error) || !settle_demand(measure, error))
+	if (!setup_load(&call->setup, error) || !open_jobs(measure, error) ||
+	    !settle_demand(measure, error))
 		return false;
 	if (call->is_fork)
 		fork_join(&call->fork, call->workload, measure->demand.prints_times_for_jmh,
@@ -165,9 +174,6 @@ static bool prepare(struct measure *measure, struct error *error)
 		make_recipe(measure);
 	if (unsaved.kind && call->turns > 1)
 		message_print(stdout, "events cannot take turns over the forks: %s", unsaved.text);
-	for (size_t i = 0; i < measure->jobs.count; i++)
-		if (!measure->jobs.at[i]->type->open(measure->jobs.at[i], call, error))
-			return false;
 	return true;
 }
 

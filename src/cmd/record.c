@@ -125,7 +125,7 @@ static bool record_demand(struct job *job, const struct call *call, struct deman
 	/* Without the trigger among the events, the samples are reported to have no stacks. */
 	demand->plan.required = sampling->trigger ? sampling->trigger : sampling->cycles;
 	demand->takes_stdout = strcmp(record->options.output, OUTPUT_STDOUT) == 0;
-	return output_check(record->options.output, error);
+	return true;
 }
 
 static bool record_open(struct job *job, const struct call *call, struct error *error)
@@ -138,7 +138,7 @@ static bool record_open(struct job *job, const struct call *call, struct error *
 					 record->events.at->name, record->period));
 	if (!record->sampling.trigger && asked_timer_period(record) < RECIPE_FAST_PERIOD_NS)
 		notice(record, xasprintf("sampling at the highest rate, %" PRIu64 " Hz", MAX_HZ));
-	return true;
+	return output_check(record->options.output, error);
 }
 
 static bool check_samples(const struct record_job *record, const struct outcome *outcome,

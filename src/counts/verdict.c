@@ -79,7 +79,7 @@ bool verdict_rejects(const struct event *event, const struct sources *sources, s
 	}
 	if (event->source == SOURCE_ACCOUNTED && count.coverage < LOW_COVERAGE)
 		strings_add(notes, "most of the work was done by processes too short-lived to be "
-				   "seen, so counts with a low percentage are rough or missing; "
-				   "measure the program that does the work directly");
+				   "seen, or setuid, so counts with a low percentage are rough or "
+				   "missing; measure the program that does the work directly");
 	return false;
 }

@@ -89,7 +89,7 @@ const struct generic_event generic_events[] = {
 	{ "LLC-stores", NULL, EVENT_CACHE, .candidates = {
 		{ "OFFCORE_REQUESTS.DEMAND_RFO", OFFCORE } } },
 	{ "iTLB-loads", NULL, EVENT_CACHE, .candidates = {
-		{ "ITLB_MISSES.STLB_HIT" } } },
+		{ "ITLB_MISSES.STLB_HIT", .max_counters = 4 } } }, /* Linux drops it on Ice Lake */
 	{ "cache-references", NULL, EVENT_HARDWARE, .candidates = {
 		{ "LONGEST_LAT_CACHE.REFERENCE" },
 		{ "ARM_L1D_CACHE" } } },
@@ -163,11 +163,17 @@ const struct generic_event *generic_find_exact(const char *native)
 	return NULL;
 }
 
+static bool suits(const struct candidate *candidate, const struct kpep *kpep)
+{
+	return kpep_find(kpep, candidate->native) &&
+	       (!candidate->beside || kpep_find(kpep, candidate->beside)) &&
+	       (!candidate->max_counters || kpep->counters <= candidate->max_counters);
+}
+
 const struct candidate *generic_map(const struct generic_event *event, const struct kpep *kpep)
 {
-	for (const struct candidate *next = event->candidates; next->native; next++)
-		if (kpep_find(kpep, next->native) &&
-		    (!next->beside || kpep_find(kpep, next->beside)))
+	for (const struct candidate *next = event->candidates; kpep && next->native; next++)
+		if (suits(next, kpep))
 			return next;
 	return NULL;
 }

@@ -24,6 +24,7 @@ struct candidate {
 	const char *native;
 	const char *caveat; /* how it differs from Linux's event; NULL if it is exact */
 	const char *beside; /* only on chips that also have this event */
+	int max_counters; /* only on chips with no more configurable counters than this */
 	const char *spare; /* a looser event that fits any counter, for when the rest are taken */
 };
 

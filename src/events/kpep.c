@@ -121,6 +121,7 @@ static struct kpep *read_database(plist_t cpu)
 
 	kpep->chip = xstrdup(text_member(cpu, "marketing_name"));
 	kpep->is_intel = !string_starts(text_member(cpu, "architecture"), "arm");
+	kpep->counters = __builtin_popcount(mask_member(cpu, "config_counters"));
 	visit_all(kpep, cpu, "events", add_event);
 	qsort(kpep->events.at, kpep->events.count, sizeof(struct kpep_event), compare_events);
 	visit_all(kpep, cpu, "events", link_fallback);

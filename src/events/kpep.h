@@ -26,6 +26,7 @@ struct kpep_alias {
 struct kpep {
 	char *chip;
 	bool is_intel;
+	int counters; /* how many are configurable */
 	VECTOR(struct kpep_event) events; /* by name */
 	VECTOR(struct kpep_alias) aliases;
 	/* The two fixed counters that cost no slot, and calibrate the rest. Intel has none. */

@@ -12,6 +12,8 @@
 #define LOCALE_OPTION \
 	"^-D(user\\.(language|country|region|script|variant|extensions)|" \
 	"java\\.locale\\.|file\\.encoding)"
+#define OPTION_WITH_VALUE \
+	"^(-cp|-classpath|-p|--[a-z-]+-(path|modules|module|access)|--add-[a-z]+)$"
 
 static bool is_java(const char *path)
 {
@@ -29,14 +31,15 @@ struct host host_find(void)
 	return (struct host){ getppid(), false };
 }
 
+/* Only those before the main class or the jar: JMH's own arguments may hold a fork's options. */
 static void add_locale_options(char *const *argv, struct strings *command)
 {
-	struct regex *option = regex_new(LOCALE_OPTION);
-
-	for (; argv && *argv; argv++)
-		if (regex_find(option, *argv, strlen(*argv)))
-			strings_add(command, *argv);
-	regex_free(option);
+	for (size_t i = 1; argv && argv[i]; i++) {
+		if (!strchr("-@", argv[i][0]) && !regex_test(OPTION_WITH_VALUE, argv[i - 1]))
+			return;
+		if (regex_test(LOCALE_OPTION, argv[i]))
+			strings_add(command, argv[i]);
+	}
 }
 
 static bool has_argument_file(const struct strings *argv)

@@ -1,4 +1,4 @@
-/* The file that `record` writes. docs/data-file.md specifies it. */
+/* The file that `record` writes. docs/files.md specifies it. */
 #ifndef XPERF_PROFILE_DATAFILE_H
 #define XPERF_PROFILE_DATAFILE_H
 

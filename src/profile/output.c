@@ -27,12 +27,12 @@ static bool write_to(FILE *stream, const char *name, const struct profile *profi
 
 static bool keep_old(const char *path, struct error *error)
 {
-	char *old = xasprintf("%s.old", path);
+	char *backup = xasprintf("%s.old", path);
 	struct stat info;
-	bool ok = stat(path, &info) != 0 || info.st_size == 0 || rename(path, old) == 0 ||
-		  file_fail_write(old, error);
+	bool ok = stat(path, &info) != 0 || info.st_size == 0 || rename(path, backup) == 0 ||
+		  file_fail_write(backup, error);
 
-	free(old);
+	free(backup);
 	return ok;
 }
 

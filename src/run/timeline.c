@@ -19,7 +19,7 @@ struct window timeline_whole(const struct timeline *timeline)
 struct usage timeline_growth(const struct timeline *timeline, struct window window)
 {
 	bool is_whole = window.first == 0 && window.last == timeline->points.count - 1;
-	struct usage growth = is_whole && timeline->has_final ? timeline->final :
+	struct usage growth = is_whole && timeline->has_ended ? timeline->final :
 								timeline->points.at[window.last];
 
 	usage_add(&growth, &timeline->points.at[window.first], -1);

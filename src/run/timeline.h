@@ -18,9 +18,8 @@ struct usage {
 
 struct timeline {
 	VECTOR(struct usage) points; /* the first is the workload's release */
-	bool has_ended; /* the last is its exit */
-	bool has_final; /* and these are the complete faults and switches by then: */
-	struct usage final;
+	bool has_ended; /* the last is its exit, */
+	struct usage final; /* and this is that point with all that polling missed */
 };
 
 /* From one point to a later one. */

@@ -13,6 +13,7 @@ struct member {
 	struct usage usage; /* its own */
 	uint64_t reaped_ns;
 	bool has_reaped;
+	bool is_readable; /* macOS tells nothing of a setuid program */
 	bool is_orphan; /* so no member will inherit its time */
 };
 
@@ -76,7 +77,8 @@ static bool read_member(struct member *member)
 	struct usage *usage = &member->usage;
 	struct reading reading;
 
-	if (!platform_read(member->watch, &reading))
+	member->is_readable = platform_read(member->watch, &reading);
+	if (!member->is_readable)
 		return false;
 	raise_to(&usage->of[QUANTITY_CPU_TIME], reading.cpu_ns);
 	raise_to(&usage->of[QUANTITY_CYCLES], reading.cycles);
@@ -180,26 +182,29 @@ static void complete_faults(struct usage *usage, const struct usage *complete)
 		    complete->of[QUANTITY_SWITCHES]);
 }
 
-/* wait4() covers the root and all that it reaped, seen or not. */
+/*
+ * wait4() covers the root and all that it reaped, seen or not. It cannot say when those ran, so
+ * it completes the run as a whole and not its last interval.
+ */
 void tree_finish(struct tree *tree, const struct rusage *reaped, struct timeline *timeline)
 {
 	struct member *root = &tree->members.at[0];
 	struct usage complete = from_rusage(reaped);
 
-	timeline->has_final = root->has_reaped && tree->inherit;
-	if (!root->has_reaped)
+	if (root->is_readable && !root->has_reaped)
 		complete_faults(&root->usage, &complete);
-	if (timeline->has_final) {
-		usage_add(&complete, &tree->orphans, 1);
-		for (size_t i = 1; i < tree->members.count; i++)
-			usage_add(&complete, &tree->members.at[i].usage, 1);
-		raise_to(&tree->cpu_ns, complete.of[QUANTITY_CPU_TIME]);
-	}
 	timeline->final = tree_usage(tree);
 	VECTOR_PUSH(timeline->points, timeline->final);
-	complete_faults(&timeline->final, &complete);
 	timeline->has_ended = true;
 	tree->root = 0; /* its pid is free for reuse */
+	if (root->is_readable && !(root->has_reaped && tree->inherit))
+		return;
+
+	usage_add(&complete, &tree->orphans, 1);
+	for (size_t i = 1; tree->inherit && i < tree->members.count; i++)
+		usage_add(&complete, &tree->members.at[i].usage, 1);
+	raise_to(&timeline->final.of[QUANTITY_CPU_TIME], complete.of[QUANTITY_CPU_TIME]);
+	complete_faults(&timeline->final, &complete);
 }
 
 bool tree_signal(const struct tree *tree, int signal)

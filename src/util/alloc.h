@@ -19,7 +19,7 @@
 	do { \
 		if ((vector).count == (vector).capacity) \
 			(vector).at = xgrow((vector).at, &(vector).capacity, (vector).count + 1, \
-					    sizeof(*(vector).at)); \
+					    sizeof(*(vector).at)); /* NOLINT(*-sizeof-*) */ \
 		(vector).at[(vector).count] = (__VA_ARGS__); \
 		(vector).count++; \
 	} while (0)

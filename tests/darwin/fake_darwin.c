@@ -140,6 +140,8 @@ int proc_pid_rusage(int pid, int flavor, rusage_info_t *buffer)
 	struct timespec used;
 	clockid_t clock;
 
+	if (is_set("setuid") && pid != getpid())
+		return -1;
 	if (flavor != RUSAGE_INFO_V4 || clock_getcpuclockid(pid, &clock) != 0 ||
 	    clock_gettime(clock, &used) != 0 || !read_stat(pid, fields))
 		return -1;

@@ -4,6 +4,7 @@ import base64
 import json
 import plistlib
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import Any
 
 COUNTERS = "com.apple.dt.instruments.cpu.counters"
@@ -15,6 +16,7 @@ TOP_KEYS |= {OWNER, f"{OWNER}.version", f"{OWNER}.description", f"{OWNER}.iconUR
 SETTINGS_KEYS = {*"012345", "UUID", "detailViewPreferences", "recordingControlState"}
 COMMAND_KEYS = {"$0", "$1", "$2", "$3", "_commandPurpose", "_commandSource", "_importers"}
 COMMAND_KEYS |= {"_numberOfRuns", "_startTime", "_endTime", "_skipPrivacyPrompts", "_targetType"}
+STUB_KEYS = {"name", "identifier", "uuid", "brushes", "details"}
 LIMIT_KEYS = {"recordingMode", "timeLimit", "windowLimit", "supportsDeferredMode"}
 EVENT_KEYS = {"_mnemonic", "_displayName", "_explanation", "_formulaText", "_formulaEvaluator"}
 
@@ -145,13 +147,19 @@ def decode_classic(state: dict[str, Any]) -> Request:
 
 def read_instruments(top: dict[str, Any]) -> dict[str, Any]:
     instruments = {}
-    for number in range(top["$0"]):
-        name, settings = plain(top[f"${2 * number + 1}"]), top[f"${2 * number + 2}"]
+    # Each name is followed by its settings and, for some instruments, by more.
+    items = [plain(top[f"${n}"]) for n in range(1, sum(key[0] == "$" for key in top))]
+    for name, settings in pairwise(items):
+        if not isinstance(name, str):
+            continue
         require(settings, SETTINGS_KEYS, "NSMutableDictionary")
-        require(top["stubInfoByUUID"][name], {"name", "identifier", "uuid", "brushes", "details"})
+        if name in (COUNTERS, TIME_PROFILER):  # real templates lack the stubs of some others
+            require(top["stubInfoByUUID"][name], STUB_KEYS)
         control = settings["recordingControlState"]
         require(control, {"state", "switchAttributes"}, "XRInstrumentControlState")
         instruments[name] = control["state"]
+    if len(instruments) != top["$0"]:
+        raise TemplateError("the number of instruments is wrong")
     return instruments
 
 
