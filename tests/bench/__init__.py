@@ -1,0 +1,1 @@
+"""Benchmarks. Nothing here passes or fails."""
