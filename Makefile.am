@@ -114,7 +114,8 @@ jmh-adapter/TimestampSpelling.inc: jmh-adapter/TimestampSpelling.java
 	$(AM_V_GEN)$(MKDIR_P) jmh-adapter && \
 	$(SED) -e 's/[\\"]/\\&/g' -e 's/.*/"&\\n"/' $(srcdir)/jmh-adapter/TimestampSpelling.java >$@
 
-EXTRA_DIST = LICENSE README.md jmh-adapter/TimestampSpelling.java docs examples \
+EXTRA_DIST = LICENSE README.md docs jmh-adapter/TimestampSpelling.java \
+	examples/run examples/pom.xml examples/chase.c examples/src \
 	build-aux/check-darwin build-aux/prepare.sh
 
 include tests/Makemodule.am

@@ -32,7 +32,6 @@
           <release>11</release>
           <compilerArgs>
             <arg>-Xlint:all,-processing</arg>
-            <arg>-Werror</arg>
           </compilerArgs>
           <annotationProcessorPaths>
             <path>

@@ -164,6 +164,16 @@ static bool check_samples(const struct record_job *record, const struct outcome 
 		    "xctrace took no samples of a busy program; run 'xperf-shim doctor'");
 }
 
+/* Xcode's own Time Profiler and a saved template keep their rates. */
+static void warn_of_slow_timer(const struct record_job *record, const struct table *table)
+{
+	uint64_t taken = table->rows.count ? table->rows.at[table->rows.count - 1].weight : 0;
+
+	if (table->unit == WEIGHT_NS && taken > record->period)
+		notice(record,
+		       xasprintf("xctrace sampled at only %" PRIu64 " Hz", NS_PER_S / taken));
+}
+
 /* Turns the trace into samples, and returns the name of what their periods count. */
 static const char *select_samples(const struct record_job *record, const struct call *call,
 				  struct outcome *outcome)
@@ -180,6 +190,7 @@ static const char *select_samples(const struct record_job *record, const struct 
 						   -1,
 	};
 
+	warn_of_slow_timer(record, &outcome->trace.table);
 	profile_select(&outcome->trace.table, &selection);
 	if (!wants_cycles || selection.column >= 0)
 		return event->name;

@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <locale.h>
 #include <string.h>
 #include <time.h>
 #include <unistd.h>
@@ -67,9 +66,7 @@ bool stat_output_open(const struct stat_output_options *options, bool for_jmh,
 
 	if (!out)
 		return file_fail_write(is_file(options) ? options->path : "the counts", error);
-	*printer = stat_printer_make(out, options->separator);
-	/* Unlike perf's, our CSV never has a decimal comma: it would shift the fields. */
-	setlocale(LC_NUMERIC, for_jmh || options->separator ? "C" : "");
+	*printer = stat_printer_make(out, options->separator, for_jmh ? "C" : "");
 	return true;
 }
 

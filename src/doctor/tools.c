@@ -98,7 +98,7 @@ bool tools_check_mac(struct setup *setup, struct findings *findings)
 	return runs;
 }
 
-/* Without a disassembler the JVM prints hex dumps under [MachCode], or before JDK 13 a warning. */
+/* Without a disassembler, JDK 13 and later print hex dumps under [MachCode]. */
 static void check_disassembler(const char *java, struct findings *findings)
 {
 	char *listing = ask((const char *[]){
@@ -106,7 +106,8 @@ static void check_disassembler(const char *java, struct findings *findings)
 		"-XX:CompileCommand=quiet",
 		"-XX:CompileCommand=compileonly,java.lang.String::length", "-version", NULL });
 
-	if (listing && strstr(listing, "Entry Point]") && !strstr(listing, "[MachCode]"))
+	if (listing && regex_test("\\[Disassembly]|Loaded disassembler", listing) &&
+	    !strstr(listing, "[MachCode]"))
 		findings_add(findings, FINDING_OK, "disassembler", "hsdis works");
 	else
 		findings_add(findings, FINDING_WARNING, "disassembler",

@@ -5,10 +5,10 @@
 
 #include "util/clock.h"
 
-struct stat_printer stat_printer_make(FILE *out, const char *separator)
+struct stat_printer stat_printer_make(FILE *out, const char *separator, const char *locale)
 {
 	if (!separator)
-		return (struct stat_printer){ out, &stat_text };
+		return (struct stat_printer){ out, &stat_text, NULL, locale };
 	return (struct stat_printer){ out, &stat_csv,
 				      strcmp(separator, "\\t") == 0 ? "\t" : separator };
 }

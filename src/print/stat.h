@@ -10,6 +10,7 @@ struct stat_printer {
 	FILE *out;
 	const struct stat_layout *layout;
 	const char *separator;
+	const char *locale; /* of numbers in the text layout; "" is the user's */
 	unsigned intervals; /* printed so far */
 };
 
@@ -29,13 +30,12 @@ struct stat_layout {
 	const char *note_prefix;
 };
 
-/* For people; numbers follow LC_NUMERIC. */
 extern const struct stat_layout stat_text;
-/* For programs, which LC_NUMERIC must be left at "C" for. */
+/* Unlike perf's, it never has a decimal comma, which would shift the fields. */
 extern const struct stat_layout stat_csv;
 
 /* With a separator, CSV. As in perf, the two characters \t mean a tab. */
-struct stat_printer stat_printer_make(FILE *out, const char *separator);
+struct stat_printer stat_printer_make(FILE *out, const char *separator, const char *locale);
 /* perf's form of an interval's time. The caller frees it. */
 char *stat_stamp(uint64_t ns);
 /* What stands in for a count that is not known, or NULL if it is. */

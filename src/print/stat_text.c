@@ -1,5 +1,7 @@
 #include "print/stat.h"
 
+#include <locale.h>
+
 #include "util/clock.h"
 
 #define COUNT_WIDTH 18
@@ -54,8 +56,10 @@ static void print_interval(struct stat_printer *printer, const char *stamp,
 {
 	if (printer->intervals++ % INTERVALS_PER_HEADER == 0)
 		fputs("#           time             counts unit events\n", printer->out);
+	setlocale(LC_NUMERIC, printer->locale);
 	for (size_t i = 0; i < sheet->rows.count; i++)
 		print_row(printer->out, stamp, &sheet->rows.at[i]);
+	setlocale(LC_NUMERIC, "C");
 }
 
 static void print_seconds(FILE *out, uint64_t ns, const char *label)
@@ -68,6 +72,7 @@ static void print_total(struct stat_printer *printer, const char *title, const s
 {
 	FILE *out = printer->out;
 
+	setlocale(LC_NUMERIC, printer->locale);
 	fprintf(out, "\n Performance counter stats for '%s':\n\n", title);
 	for (size_t i = 0; i < sheet->rows.count; i++)
 		print_row(out, "", &sheet->rows.at[i]);
@@ -79,6 +84,7 @@ static void print_total(struct stat_printer *printer, const char *title, const s
 		print_seconds(out, times->system, "sys");
 		fputs("\n\n", out);
 	}
+	setlocale(LC_NUMERIC, "C");
 }
 
 const struct stat_layout stat_text = { print_interval, print_total, "" };

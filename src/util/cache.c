@@ -1,12 +1,12 @@
 #include "util/cache.h"
 
+#include <pwd.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "platform/platform.h"
 #include "util/file.h"
-#include "util/scratch.h"
 #include "util/settings.h"
 
 static char *cache_path(const char *name)
@@ -16,9 +16,10 @@ static char *cache_path(const char *name)
 
 	if (chosen)
 		return xasprintf("%s/%s", chosen, name);
-	if (home)
-		return xasprintf("%s/%s/xperf-shim/%s", home, platform_cache_home, name);
-	return xasprintf("%s/xperf-shim-cache-%d/%s", scratch_home(), (int)getuid(), name);
+	const struct passwd *user = home ? NULL : getpwuid(getuid());
+	if (user)
+		home = user->pw_dir;
+	return xasprintf("%s/%s/xperf-shim/%s", home ? home : "", platform_cache_home, name);
 }
 
 char *cache_read(const char *name)

@@ -5,7 +5,6 @@
  *   interval TIME_NS LENGTH_NS
  *   total TITLE ELAPSED_NS USER_NS SYSTEM_NS
  */
-#include <locale.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -49,10 +48,9 @@ static void print(struct stat_printer *printer, struct sheet *sheet, char **word
 
 int main(int argc, char **argv)
 {
-	struct stat_printer printer = stat_printer_make(stdout, *argv[1] ? argv[1] : NULL);
+	struct stat_printer printer = stat_printer_make(stdout, *argv[1] ? argv[1] : NULL, "");
 	struct sheet sheet = { 0 };
 
-	setlocale(LC_NUMERIC, "");
 	for (char **words = argv + 2; words < argv + argc;) {
 		if (strcmp(*words, "row") == 0) {
 			add_row(&sheet, words + 1);

@@ -2,7 +2,9 @@
 
 import getpass
 import json
+import platform
 import re
+import subprocess
 from pathlib import Path
 
 import exports
@@ -108,3 +110,13 @@ def test_doctor_renews_what_is_remembered(fresh, mac):
     mac.configure(faults=[])
     fresh.ok("doctor")
     assert "not counted" in fresh.ok(*probe).stderr
+
+
+def test_the_disassembler_is_found_by_the_jvm(bare, tmp_path):
+    source = "void *decode_instructions_virtual(void *start, void *end) { return end; }"
+    arch = {"x86_64": "amd64"}.get(platform.machine(), platform.machine())
+    command = ["cc", "-shared", "-xc", "-", "-o", tmp_path / f"hsdis-{arch}.so"]
+    subprocess.run(command, input=source, text=True, check=True)
+    assert ("ok", "disassembler", "hsdis works") in findings(
+        bare.but(LD_LIBRARY_PATH=tmp_path)("doctor")
+    )

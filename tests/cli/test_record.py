@@ -127,6 +127,11 @@ def test_nested_commands_share_a_recording(darwin, mac, record_first, options, e
     assert len(mac.read_log("requests")) == 1
 
 
+def test_a_slower_timer_than_was_asked_for_is_said(fresh, mac):
+    mac.configure({"hw.cpufamily": 0}, faults=["no-generated"])
+    assert "only 1000 Hz" in fresh.ok("record", "-e", "cpu-clock", "-F", 4000, SPIN, 50).notes[0]
+
+
 def test_children_are_not_sampled_and_it_says_so(darwin):
     assert "children" in darwin.ok("record", "sh", "-c", f"{SPIN} 200; true").notes[0]
 
