@@ -82,6 +82,7 @@ libxperf_a_SOURCES = \
 	src/util/strings.c src/util/strings.h \
 	src/util/subprocess.c src/util/subprocess.h \
 	src/xctrace/archive.c src/xctrace/archive.h \
+	src/xctrace/blocks.c src/xctrace/blocks.h \
 	src/xctrace/cells.c src/xctrace/cells.h \
 	src/xctrace/counter_setup.c src/xctrace/counter_setup.h \
 	src/xctrace/diagnostics.c src/xctrace/diagnostics.h \
@@ -93,6 +94,7 @@ libxperf_a_SOURCES = \
 	src/xctrace/table.c src/xctrace/table.h \
 	src/xctrace/template.c src/xctrace/template.h \
 	src/xctrace/toc.c src/xctrace/toc.h \
+	src/xctrace/tokens.c src/xctrace/tokens.h \
 	src/xctrace/trace.c src/xctrace/trace.h \
 	src/xctrace/unbias.c src/xctrace/unbias.h \
 	src/xctrace/xml.c src/xctrace/xml.h

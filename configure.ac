@@ -17,6 +17,7 @@ AS_CASE([$host_os],
 	[AC_MSG_ERROR([only macOS and Linux are supported])])
 AM_CONDITIONAL([DARWIN], [test "$platform" = darwin])
 
+AC_SEARCH_LIBS([pthread_create], [pthread])
 m4_ifndef([PKG_CHECK_MODULES], [m4_fatal([install pkgconf, then run autoreconf again])])
 PKG_CHECK_MODULES([DEPS], [libxml-2.0 libpcre2-8 libplist-2.0 >= 2.2])
 PKG_CHECK_MODULES([CRITERION], [criterion], [have_criterion=yes], [have_criterion=no])

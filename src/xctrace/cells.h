@@ -7,58 +7,7 @@
 
 #include "util/regex.h"
 #include "xctrace/table.h"
-
-enum tag {
-	TAG_OTHER = 1,
-	/* The document's frame. */
-	TAG_RESULT,
-	TAG_TOC,
-	TAG_NODE,
-	TAG_SCHEMA,
-	TAG_MNEMONIC,
-	TAG_ROW,
-	/* Cells, and their parts. */
-	TAG_SENTINEL,
-	TAG_THREAD,
-	TAG_PROCESS,
-	TAG_BINARY,
-	TAG_FRAME,
-	TAG_BACKTRACE,
-	TAG_TAGGED_BACKTRACE,
-	TAG_RAW_BACKTRACE,
-	/* From here on, those whose text matters. */
-	TAG_STATE,
-	TAG_COUNTERS,
-	TAG_ADDRESSES,
-	TAG_ADDRESS,
-	TAG_TIME,
-	TAG_TID,
-	TAG_PID,
-	TAG_CORE,
-	TAG_WEIGHT_NS,
-	TAG_WEIGHT_CYCLES,
-	TAG_WEIGHT_EVENTS,
-	TAG_COUNT,
-};
-
-/* Not NUL-terminated. `at` is NULL if absent. */
-struct span {
-	const char *at;
-	size_t length;
-};
-
-enum attribute {
-	ATTRIBUTE_ID,
-	ATTRIBUTE_REF,
-	ATTRIBUTE_FMT,
-	ATTRIBUTE_NAME,
-	ATTRIBUTE_ADDR,
-	ATTRIBUTE_PATH,
-	ATTRIBUTE_ARCH,
-	ATTRIBUTE_LOAD_ADDR,
-	ATTRIBUTE_XPATH,
-	ATTRIBUTE_COUNT,
-};
+#include "xctrace/tokens.h"
 
 /* An element that is still open. */
 struct cell {

@@ -6,14 +6,19 @@
 
 #include "util/file.h"
 
-bool xml_fail(xmlParserCtxt *parser, const char *name, struct error *error)
+char *xml_fault(xmlParserCtxt *parser)
 {
 	const xmlError *problem = xmlCtxtGetLastError(parser);
-	const char *cause = problem && problem->message ? problem->message : "no document";
+	const char *fault = problem && problem->message ? problem->message : "no document";
 
+	return xstrndup(fault, strcspn(fault, "\n"));
+}
+
+bool xml_fail(const char *name, uint64_t line, const char *fault, struct error *error)
+{
 	return FAIL(error, ERROR_FAILED,
-		    "%s is cut short or is not XML (line %d: %.*s); export it again with xctrace",
-		    name, problem ? problem->line : 1, (int)strcspn(cause, "\n"), cause);
+		    "%s is cut short or is not XML (line %llu: %s); export it again with xctrace",
+		    name, (unsigned long long)line, fault);
 }
 
 xmlDoc *xml_load(const char *path, struct error *error)
@@ -27,8 +32,13 @@ xmlDoc *xml_load(const char *path, struct error *error)
 	}
 	xmlParserCtxt *parser = xcheck(xmlNewParserCtxt());
 	xmlDoc *document = xmlCtxtReadMemory(parser, bytes, (int)length, NULL, NULL, XML_QUIET);
-	if (!document)
-		xml_fail(parser, path, error);
+	if (!document) {
+		const xmlError *problem = xmlCtxtGetLastError(parser);
+		char *fault = xml_fault(parser);
+
+		xml_fail(path, problem ? (uint64_t)problem->line : 1, fault, error);
+		free(fault);
+	}
 	xmlFreeParserCtxt(parser);
 	free(bytes);
 	return document;

@@ -2,6 +2,8 @@
 #ifndef XPERF_XCTRACE_XML_H
 #define XPERF_XCTRACE_XML_H
 
+#include <stdint.h>
+
 #include <libxml/parser.h>
 
 #include "util/error.h"
@@ -10,8 +12,10 @@
 
 /* Reads a small document whole. The caller frees it with xmlFreeDoc(). */
 xmlDoc *xml_load(const char *path, struct error *error);
-/* Describes why a parser stopped. Returns false. */
-bool xml_fail(xmlParserCtxt *parser, const char *name, struct error *error);
+/* Why a parser stopped. The caller frees it. */
+char *xml_fault(xmlParserCtxt *parser);
+/* Reports such a fault. Returns false. */
+bool xml_fail(const char *name, uint64_t line, const char *fault, struct error *error);
 
 /* These pass NULL through, so that calls can nest. */
 bool xml_is(const xmlNode *node, const char *name);

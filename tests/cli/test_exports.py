@@ -135,6 +135,46 @@ def test_bad_input_prints_no_number(shim, tmp_path, command, text, cause):
     assert (result.stdout, len(result.stderr.splitlines())) == ("", 1)
 
 
+class TestLargeFiles:
+    """These are parsed in blocks, which end after a row."""
+
+    ROWS = 4000
+
+    def make(self):
+        rows = [row(time, '<backtrace ref="1"/>', f"{time} 1") for time in range(self.ROWS)]
+        rows[0] = row(0, f'<backtrace id="1">{LEAF}</backtrace>', "0 1")
+        return export(*rows)
+
+    def count(self, shim, text, encoding="utf-8"):
+        (shim.folder / "a.xml").write_bytes(text.encode(encoding))
+        return shim("stat", "report", "-x,", "-e", "A,B", "-i", "a.xml")
+
+    @pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "iso-8859-1"])
+    def test_every_row_counts_once(self, shim, encoding):
+        text = self.make().replace("prog", "prög").replace("?>", f' encoding="{encoding}"?>')
+        assert self.count(shim, text, encoding).counts == {
+            "A": sum(range(self.ROWS)),
+            "B": self.ROWS,
+        }
+
+    def test_rows_in_a_comment_do_not(self, shim):
+        lines = self.make().split("\n")
+        text = "\n".join([*lines[:100], "<!--", *lines[100:3100], "-->", *lines[3100:]])
+        assert self.count(shim, text).counts["B"] == self.ROWS - 3000
+
+    @pytest.mark.parametrize(("damage", "cause"), [("x", "whole number"), ("<", "not XML")])
+    def test_errors_name_the_line(self, shim, damage, cause):
+        text = self.make().replace(">3000 1<", f">{damage}<")
+        self.count(shim, text).fails(255, "line 3002", cause)
+
+    def test_a_second_table_at_the_start_of_a_block_is_refused(self, shim):
+        second = "</node>" + " " * 600_000 + node([row()], schema=None)
+        self.count(shim, self.make().replace("</node>", second)).fails(255, "further table")
+
+    def test_endless_input_is_refused(self, bare):
+        bare("script", "-i", "/dev/zero").fails(255, "256 MB")
+
+
 def test_the_table_of_contents_names_the_counters_and_the_target(shim, tmp_path):
     other = row(1500, counters="1000 1000", pid=8)
     (tmp_path / "a.xml").write_text(export(row(counters="10 25 10 25"), other))
