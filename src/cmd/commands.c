@@ -24,7 +24,7 @@ static const char *const perf_only[] = {
 	"annotate", "archive", "bench", "buildid-cache", "buildid-list", "c2c",	   "config",
 	"daemon",   "data",    "diff",	"evlist",	 "ftrace",	 "inject", "iostat",
 	"kallsyms", "kmem",    "kvm",	"kwork",	 "lock",	 "mem",	   "probe",
-	"report",   "sched",   "test",	"timechart",	 "top",		 "trace",
+	"report",   "sched",   "test",	"timechart",	 "stat record",	 "top",	   "trace",
 };
 
 int commands_fail(const struct error *error)
@@ -35,8 +35,10 @@ int commands_fail(const struct error *error)
 	return error->kind == ERROR_USAGE ? EXIT_USAGE : EXIT_FAILED;
 }
 
-static int refuse(const char *name)
+static int refuse(const char *word)
 {
+	const char *name = strcmp(word, "stat") == 0 ? "stat record" : word;
+
 	for (size_t i = 0; i < ARRAY_SIZE(perf_only); i++) {
 		if (strcmp(perf_only[i], name) == 0) {
 			message_print(stderr,
@@ -59,6 +61,8 @@ static const struct command *find(char ***argv)
 		++*argv;
 		return &cmd_stat_report;
 	}
+	if (strcmp(name, "stat") == 0 && (*argv)[1] && strcmp((*argv)[1], "record") == 0)
+		return NULL;
 	if (strcmp(name, "--version") == 0 || strcmp(name, "-v") == 0)
 		return &cmd_version;
 	if (strcmp(name, "--help") == 0 || strcmp(name, "-h") == 0)

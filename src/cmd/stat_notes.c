@@ -82,6 +82,11 @@ void stat_notes_print(const struct stat_job *stat, const struct call *call,
 	explain_unsupported(&stat->events, &notes);
 	if (tells_jmh && call->setup.machine.is_mac && call->abilities.pmu != PMU_ALL)
 		strings_add(&notes, call->abilities.why);
+	if (call->is_probe && stat->options.output.fd == STAT_NO_FD &&
+	    events_need_xctrace(&stat->events))
+		strings_add(
+			&notes,
+			"'echo 1' is taken for one of JMH's probes, so xctrace was not started");
 	if (tally)
 		explain_left_out(&stat->events, call, tally, &notes);
 	print_once(stat, &notes, tells_jmh);

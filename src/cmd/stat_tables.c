@@ -135,20 +135,12 @@ static void print_total(const struct tables *tables, struct window run, const st
 	free(sheet.rows.at);
 }
 
-static bool has_sampled_events(const struct events *events)
-{
-	for (size_t i = 0; i < events->count; i++)
-		if (event_needs_xctrace(&events->at[i]))
-			return true;
-	return false;
-}
-
 void stat_tables_finish(struct stat_job *stat, const struct call *call,
 			const struct outcome *outcome, const struct tally *tally,
 			struct strings *warnings)
 {
 	struct tables tables = make_tables(stat, call, &outcome->timeline,
-					   has_sampled_events(&stat->events) ? tally : NULL);
+					   events_need_xctrace(&stat->events) ? tally : NULL);
 	struct window run = { stat->cuts.at[0], timeline_whole(&outcome->timeline).last };
 	bool *is_rejected = xcalloc(stat->events.count, sizeof(bool));
 

@@ -55,6 +55,7 @@ void events_free(struct events *events);
 
 void event_resolve(struct event *event, const struct abilities *abilities);
 bool event_needs_xctrace(const struct event *event);
+bool events_need_xctrace(const struct events *events);
 /* Whether it counts cycles of some kind, and so grows with time rather than with work. */
 bool event_counts_cycles(const struct event *event);
 

@@ -108,6 +108,14 @@ bool event_needs_xctrace(const struct event *event)
 	return event->source == SOURCE_SAMPLED || event->source == SOURCE_REMAINDER;
 }
 
+bool events_need_xctrace(const struct events *events)
+{
+	for (size_t i = 0; i < events->count; i++)
+		if (event_needs_xctrace(&events->at[i]))
+			return true;
+	return false;
+}
+
 bool event_counts_cycles(const struct event *event)
 {
 	const char *name = event->native ? event->native->name : "";

@@ -90,6 +90,7 @@ def test_probes_never_start_xctrace(fresh, mac, tmp_path):
         result = fresh.ok(*PERFNORM, "--event", event, "echo", 1)
         assert result.stdout == "1\n"
         assert (UNSUPPORTED in result.stderr) == (event not in M1_MAPPING)
+    assert "probes" in fresh.ok("stat", "echo", 1).notes[0]
     fresh.ok(*PERFNORM, "--interval-print", 100, "echo", 1)
     fresh.ok("stat", "--log-fd", 2, "--delay", 1, "echo", 1)
     assert fresh.ok("record", "-q", "--event", "cycles", "-o", "-", "echo", 1).stderr == "1\n"
@@ -133,6 +134,7 @@ def test_probes_never_start_xctrace(fresh, mac, tmp_path):
         ("record ./nope", 255, ["./nope"]),
         ("script extra", 129, ["extra"]),
         ("c2c record echo 1", 255, ["c2c", "not supported"]),
+        ("stat record true", 255, ["stat record", "not supported"]),
         ("bogus", 1, ["bogus", "help"]),
     ],
 )
