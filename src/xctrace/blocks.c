@@ -143,13 +143,20 @@ static void free_blocks(struct block *blocks, size_t count)
 	}
 }
 
+/* Enough to keep each core busy while one block is read and another consumed. */
+static size_t count_in_flight(void)
+{
+	long cores = sysconf(_SC_NPROCESSORS_ONLN);
+
+	return cores > 0 && cores < MAX_IN_FLIGHT - 2 ? (size_t)cores + 2 : MAX_IN_FLIGHT;
+}
+
 bool blocks_read(FILE *stream, const char *name, blocks_consumer *consume, void *context,
 		 struct error *error)
 {
 	struct source source = { stream, name, .rest = "" };
 	struct block ring[MAX_IN_FLIGHT] = { 0 };
-	size_t size = number_min(number_max((uint64_t)sysconf(_SC_NPROCESSORS_ONLN), 1) + 2,
-				 MAX_IN_FLIGHT);
+	size_t size = count_in_flight();
 	uint64_t line = 1;
 	uint64_t bytes = 0;
 	bool ok = true;
