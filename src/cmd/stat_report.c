@@ -85,7 +85,8 @@ static bool check_names(const struct report_options *chosen, const struct input 
 	const struct row *misfit = table_find_misfit(table, events->count);
 	const uint64_t *values;
 
-	if (chosen->name_lists.count && (input->trace.entry || !count_counters(table)))
+	if (chosen->name_lists.count &&
+	    (input->trace.entry || (table->rows.count && !count_counters(table))))
 		return FAIL(error, ERROR_USAGE, "%s has no counters that lack a name; drop the -e",
 			    chosen->input);
 	if (misfit)

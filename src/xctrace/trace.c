@@ -128,7 +128,10 @@ bool trace_describe(struct trace *trace, const char *toc_path, struct error *err
 
 	if (!toc_path) {
 		table_keep_processes_with_stacks(table);
-		return true;
+		return table->rows.count || !had_rows ||
+		       FAIL(error, ERROR_FAILED,
+			    "no row of the export has a stack, so its target is unknown; give its "
+			    "table of contents with --toc");
 	}
 	if (!toc_read(&trace->toc, toc_path, table->run, error))
 		return false;

@@ -1,11 +1,12 @@
 """The export format beyond the samples at hand, and damaged files."""
 
 import subprocess
+from pathlib import Path
 
 import pytest
 from exports import COLUMNS, document, export, frame, node, row, toc
 
-from harness import TOP
+from harness import UNCOUNTED
 
 GOOD = export(row(1000, counters="10 25"), row(2000, counters="30 75"))
 LEAF = frame(0x1001, "leaf")
@@ -196,6 +197,12 @@ def test_names_must_fit_the_rows(shim, counters, names):
     result.fails(255, "names")
 
 
+def test_nothing_to_add_up_is_not_zero(shim):
+    report = ["stat", "report", "-x,", "-e", "A,B", "-i", "-"]
+    assert shim.ok(*report, given=export()).counts == {"A": UNCOUNTED, "B": UNCOUNTED}
+    shim(*report, given=export(row(stack="<sentinel/>"))).fails(255, "--toc")
+
+
 def test_a_name_cannot_shift_csv_fields(shim):
     result = shim.ok("stat", "report", "-x:", "-e", 'a:b,c"d', "-i", "-", given=GOOD)
     assert [line[:12] for line in result.stderr.splitlines()[:2]] == [
@@ -212,6 +219,6 @@ def test_fields(script, shim):
 
 
 def test_a_full_disk_is_an_error(shim, bare):
-    with (TOP / "/dev/full").open("w") as full:
+    with Path("/dev/full").open("w") as full:
         shim("script", "-i", "-", given=GOOD, stdout=full).fails(255, "No space")
     assert shim("script", "-i", "-", given=GOOD, stdout=subprocess.DEVNULL).status == 0

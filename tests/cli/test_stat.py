@@ -44,7 +44,7 @@ def test_exit_status(shim, options, script, status):
 
 
 def test_the_workload_gets_our_streams_and_nothing_else(darwin):
-    script = 'cat; ls /proc/$$/fd; echo "$TMPDIR"; grep -E "^Sig(Blk|Ign)" /proc/$$/status'
+    script = 'cat; ls /proc/$$/fd; echo "$TMPDIR"; exec grep -E "^Sig(Blk|Ign)" /proc/$$/status'
     alone = finish(darwin.start("-c", script, executable="sh", stdin=subprocess.PIPE), "input\n")
     wrapped = darwin.but(XPERF_LOG="log").ok(
         "stat", "-o", "out", "sh", "-c", script, given="input\n"
