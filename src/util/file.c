@@ -9,7 +9,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-char *file_read_stream(FILE *stream, size_t *length)
+static char *read_stream(FILE *stream, size_t *length)
 {
 	size_t used = 0;
 	size_t capacity = 0;
@@ -38,7 +38,7 @@ char *file_read(const char *path, size_t *length)
 
 	if (!stream)
 		return NULL;
-	char *text = file_read_stream(stream, length);
+	char *text = read_stream(stream, length);
 	int cause = errno;
 	fclose(stream);
 	errno = cause;

@@ -7,12 +7,11 @@
 #include "util/error.h"
 #include "util/strings.h"
 
-/* The most that the two readers below take: they are for logs, plists and other small files. */
+/* The most that file_read() takes: it is for logs, plists and other small files. */
 #define FILE_READ_LIMIT ((size_t)64 << 20)
 
 /* The contents with a NUL added, or NULL. `length` may be NULL. */
 char *file_read(const char *path, size_t *length);
-char *file_read_stream(FILE *stream, size_t *length);
 bool file_write(const char *path, const void *data, size_t length, struct error *error);
 /* Closes a written stream and tells whether everything reached the file. */
 bool file_close(FILE *stream, const char *path, struct error *error);

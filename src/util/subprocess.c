@@ -144,11 +144,6 @@ static char *read_ends(FILE *file)
 	return text;
 }
 
-char *subprocess_stdout(const struct subprocess *child)
-{
-	return read_ends(child->out);
-}
-
 char *subprocess_output(const struct subprocess *child)
 {
 	char *out = read_ends(child->out);

@@ -27,8 +27,7 @@ bool subprocess_has_ended(struct subprocess *child);
 bool subprocess_finish(struct subprocess *child, uint64_t timeout, struct error *error);
 /* Kills its whole group. */
 void subprocess_kill(struct subprocess *child);
-/* What it has printed so far; of a flood, the start and the end. The caller frees these. */
-char *subprocess_stdout(const struct subprocess *child);
+/* What it has printed so far; of a flood, the start and the end. The caller frees it. */
 char *subprocess_output(const struct subprocess *child);
 /* Kills it if need be, and logs its output. */
 void subprocess_close(struct subprocess *child);
