@@ -35,10 +35,8 @@ int commands_fail(const struct error *error)
 	return error->kind == ERROR_USAGE ? EXIT_USAGE : EXIT_FAILED;
 }
 
-static int refuse(const char *word)
+static int refuse(const char *name)
 {
-	const char *name = strcmp(word, "stat") == 0 ? "stat record" : word;
-
 	for (size_t i = 0; i < ARRAY_SIZE(perf_only); i++) {
 		if (strcmp(perf_only[i], name) == 0) {
 			message_print(stderr,
@@ -52,17 +50,24 @@ static int refuse(const char *word)
 	return 1;
 }
 
-/* Moves `argv` on to the last word of the command's name. */
-static const struct command *find(char ***argv)
+/* Some names are two words. Moves `argv` on to the last. */
+static const char *take_name(char ***argv)
 {
-	const char *name = **argv;
+	static const char *const long_names[] = { "stat report", "stat record" };
+	char **words = *argv;
 
-	if (strcmp(name, "stat") == 0 && (*argv)[1] && strcmp((*argv)[1], "report") == 0) {
-		++*argv;
-		return &cmd_stat_report;
+	for (size_t i = 0; words[1] && strcmp(words[0], "stat") == 0 && i < ARRAY_SIZE(long_names);
+	     i++) {
+		if (strcmp(long_names[i] + strlen("stat "), words[1]) == 0) {
+			++*argv;
+			return long_names[i];
+		}
 	}
-	if (strcmp(name, "stat") == 0 && (*argv)[1] && strcmp((*argv)[1], "record") == 0)
-		return NULL;
+	return words[0];
+}
+
+static const struct command *find(const char *name)
+{
 	if (strcmp(name, "--version") == 0 || strcmp(name, "-v") == 0)
 		return &cmd_version;
 	if (strcmp(name, "--help") == 0 || strcmp(name, "-h") == 0)
@@ -101,9 +106,10 @@ static int run_help(char **argv)
 		print_overview(stdout);
 		return 0;
 	}
-	const struct command *command = find(&topic);
+	const char *name = take_name(&topic);
+	const struct command *command = find(name);
 	if (!command)
-		return refuse(*topic);
+		return refuse(name);
 	options_print_help(command);
 	return 0;
 }
@@ -114,8 +120,9 @@ int commands_run(char **argv)
 		print_overview(stderr);
 		return 1;
 	}
-	const struct command *command = find(&argv);
-	int status = command ? command->run(argv) : refuse(*argv);
+	const char *name = take_name(&argv);
+	const struct command *command = find(name);
+	int status = command ? command->run(argv) : refuse(name);
 	if ((fflush(stdout) != 0 || ferror(stdout)) && errno != EPIPE && status == 0) {
 		message_print(stderr, "cannot write the output: %s", strerror(errno));
 		return EXIT_FAILED;
